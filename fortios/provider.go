@@ -141,7 +141,9 @@ func configure(block value.Object) (*meta, error) {
 		return nil, err
 	}
 	options := engine.ParseOptions(config)
-	return &meta{device: d, engine: engine.New(d, options), manager: manager, managerEngine: engine.New(manager, options)}, nil
+	managerEngine := engine.New(manager, options)
+	options.WholeTables = true
+	return &meta{device: d, engine: engine.New(d, options), manager: manager, managerEngine: managerEngine}, nil
 }
 
 func connect(block, config value.Object) (*fos.Client, error) {

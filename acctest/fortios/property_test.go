@@ -243,9 +243,11 @@ func TestRandomEditsConvergeAndTouchOnlyWhatIsOwned(t *testing.T) {
 	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
 		_ = seed.Value.Set("1")
 	}
-	sim := simulator.Test(t, acctest.Options(simulator.Options{}))
-	p := provider(t, sim)
+	sims := []*simulator.Simulator{simulator.Test(t, simulator.Options{}), simulator.Test(t, simulator.Options{}.OtherGuesses())}
+	providers := []*server.Server{provider(t, sims[0]), provider(t, sims[1])}
 	rapid.Check(t, func(rt *rapid.T) {
+		guesses := rapid.IntRange(0, 1).Draw(rt, "guesses")
+		sim, p := sims[guesses], providers[guesses]
 		if err := sim.FortiGate.Restore(nil); err != nil {
 			t.Fatal(err)
 		}

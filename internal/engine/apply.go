@@ -149,13 +149,6 @@ func (c *change) shortfall() reconcile.Shortfall {
 // settle finishes what one write cannot do, and warns of what the device dropped.
 func (c *change) settle(ctx context.Context) error {
 	short := c.shortfall()
-	if short.Forgot && c.Prior != nil {
-		c.Echo = true
-		if err := c.send(ctx); err != nil {
-			return err
-		}
-		short = c.shortfall()
-	}
 	for _, move := range short.Moves {
 		// A move names its result, so one that may have been lost can be sent again.
 		err := c.device.Move(ctx, c.ref, move)

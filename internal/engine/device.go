@@ -81,11 +81,14 @@ type Addressing interface {
 	Builtin(ref Ref, state value.Object) bool
 }
 
-// Options are the provider arguments that steer the engine.
+// Options steer the engine. Most are provider arguments.
 type Options struct {
 	KeepOnRemoval bool // on_removal = "keep"
 	DeferDeletes  bool // delete_in_use = "defer"
 	UpdateIfExist bool
+
+	// WholeTables says that Device.Update sends a sub-table in one piece, and not row by row.
+	WholeTables bool
 }
 
 // Engine runs resources against one configured device. It is safe for concurrent use.

@@ -9,6 +9,7 @@ import (
 	"example.com/steady/internal/api"
 	"example.com/steady/internal/reconcile"
 	"example.com/steady/internal/transport"
+	"example.com/steady/internal/value"
 )
 
 func (c *change) update(ctx context.Context) error {
@@ -35,6 +36,14 @@ func (c *change) send(ctx context.Context) error {
 	if !needed {
 		return c.look(ctx, false)
 	}
+	if c.options.WholeTables && reconcile.HasRows(c.Block, body) {
+		return c.putRows(ctx, body)
+	}
+	return c.put(ctx, body)
+}
+
+// put sends one body and reads the object back. If the reply is lost, it looks before it sends again.
+func (c *change) put(ctx context.Context, body value.Object) error {
 	newKey := c.ref.Key
 	if key := c.Block.KeyAttr(); key != nil && !c.Planned[key.Name].Equal(c.Prior[key.Name]) {
 		newKey = reconcile.KeyOf(c.Block, c.Planned)

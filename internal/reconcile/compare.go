@@ -12,9 +12,6 @@ type Shortfall struct {
 	// Dropped are the written values and rows that the device does not hold.
 	Dropped []string
 
-	// Forgot says that a surviving row lost a value that the request left out.
-	Forgot bool
-
 	// Moves put ordered sub-tables into the planned order.
 	Moves []Move
 }
@@ -29,17 +26,15 @@ type Move struct {
 // Compare holds the state read after a write against the plan.
 func Compare(b *catalog.Block, config, planned, state value.Object) Shortfall {
 	var s Shortfall
-	s.object(place{block: b}, nil, config, planned, state, false)
+	s.object(place{block: b}, nil, config, planned, state)
 	return s
 }
 
-func (s *Shortfall) object(at place, route []string, config, planned, state value.Object, inRow bool) {
+func (s *Shortfall) object(at place, route []string, config, planned, state value.Object) {
 	for _, a := range at.block.Attrs {
 		want, got := planned[a.Name], state[a.Name]
 		switch {
-		case a.Role != catalog.Field || a.Derived || a.Secret || want.IsUnknown():
-		case !isWritten(at.block, a, config):
-			s.Forgot = s.Forgot || inRow && !IsBlank(a, want) && IsBlank(a, got)
+		case a.Role != catalog.Field || a.Derived || a.Secret || want.IsUnknown() || !isWritten(at.block, a, config):
 		case a.IsBlock():
 			s.block(at, slices.Concat(route, []string{a.API}), a, config[a.Name], want, got)
 		case !Same(a, want, got):
@@ -50,7 +45,7 @@ func (s *Shortfall) object(at place, route []string, config, planned, state valu
 
 func (s *Shortfall) block(at place, route []string, a *catalog.Attr, config, planned, state value.Value) {
 	if a.Has(catalog.Object) {
-		s.object(at.row(a, nil), route, config.First().Fields, planned.First().Fields, state.First().Fields, false)
+		s.object(at.row(a, nil), route, config.First().Fields, planned.First().Fields, state.First().Fields)
 		return
 	}
 	inState := match(&a.Block, withoutUnknowns(planned.Items), state.Items)
@@ -67,7 +62,7 @@ func (s *Shortfall) block(at place, route []string, a *catalog.Attr, config, pla
 	for i, j := range match(&a.Block, config.Items, planned.Items) {
 		if j != unmatched {
 			row := planned.Items[j].Fields
-			s.object(at.row(a, row), slices.Concat(route, []string{KeyOf(&a.Block, row)}), config.Items[i].Fields, row, state.Items[inState[j]].Fields, true)
+			s.object(at.row(a, row), slices.Concat(route, []string{KeyOf(&a.Block, row)}), config.Items[i].Fields, row, state.Items[inState[j]].Fields)
 		}
 	}
 	if a.Order == catalog.ByPosition {

@@ -23,8 +23,8 @@ type Write struct {
 	// Held are planned resets to leave out of this request, unless Resets has them too.
 	Held Paths
 
-	// Echo repeats all that surviving rows hold, for a device that forgets what a row omits.
-	Echo bool
+	// RowSecrets sends the written secrets of rows even if they have not changed.
+	RowSecrets bool
 }
 
 type writer struct {
@@ -61,7 +61,7 @@ func (w *writer) object(at place, prior, planned, config value.Object, inRow boo
 		case a.IsBlock():
 			before := w.changes
 			wire = w.block(at, a, old, v, config[a.Name])
-			send = w.changes > before || inRow && (written || at.block.IsKey(a) || w.Echo && !v.IsEmpty())
+			send = w.changes > before || inRow && (written || at.block.IsKey(a))
 		default:
 			changed := !v.Equal(old)
 			switch {
@@ -70,7 +70,7 @@ func (w *writer) object(at place, prior, planned, config value.Object, inRow boo
 			case prior == nil:
 				send = written || !IsBlank(a, v)
 			default:
-				send = changed || written && !a.Secret && Same(a, config[a.Name], v) || w.Echo && inRow && !IsBlank(a, v)
+				send = changed || written && (!a.Secret || inRow && w.RowSecrets) && Same(a, config[a.Name], v)
 			}
 			if wire = encode(a, v, w.Firmware); send && changed {
 				w.changes++
