@@ -129,3 +129,32 @@ func TestFailedRepairIsReported(t *testing.T) {
 		}
 	})
 }
+
+// The device saves members before rules, so it refuses to remove a member that the same write frees.
+func TestStagedWriteLeavesWhatChangedSinceThePlan(t *testing.T) {
+	config := func(member int) string {
+		return fmt.Sprintf(`resource "fortios_system_sdwan" "this" {
+  status = "enable"
+  members {
+    seq_num   = %[1]d
+    interface = "port%[1]d"
+  }
+  service {
+    name = "all"
+    priority_members { seq_num = %[1]d }
+  }
+}`, member)
+	}
+	bothWays(t, func(f firewall, _ bool) {
+		w := f.Workdir()
+		w.Converge(config(2))
+		w.Write(config(3)).Must("plan", "-out=saved")
+		f.edit("PUT", "system/sdwan", `{"load-balance-mode":"weight-based"}`)
+		f.edit("PUT", "system/sdwan/service/1", `{"status":"disable"}`)
+		f.edit("POST", "system/sdwan/health-check", `{"name":"by-hand"}`)
+		w.Must("apply", "saved")
+		f.holds("system/sdwan/health-check/by-hand", `{"name":"by-hand"}`, "system/sdwan",
+			`{"load-balance-mode":"weight-based","members":[{"seq-num":3}],"service":[{"status":"disable","priority-members":[{"seq-num":3}]}]}`)
+		w.EmptyPlan()
+	})
+}

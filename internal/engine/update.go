@@ -88,23 +88,24 @@ func (c *change) landed() bool {
 // sendInStages follows a write that removed a row while another sub-table of
 // the object still referred to it: the device saves sub-tables one by one. It
 // makes every other change first, then removes rows a sub-table at a time.
+//
+// Each stage is a difference of two plans. Against a fresh read, it would also undo what others have changed since the plan.
 func (c *change) sendInStages(ctx context.Context, refusal error) error {
 	final := c.Planned
 	defer func() { c.Planned = final }()
-	c.Prior = reconcile.Read(c.Block, c.wire, c.Prior)
 	var pending []string
-	if c.Planned, pending = reconcile.KeepRows(c.Block, c.Prior, final); len(pending) == 0 {
+	if c.Planned, pending = reconcile.KeepRows(c.Block, c.Prior, final, reconcile.Read(c.Block, c.wire, nil)); len(pending) == 0 {
 		return refusal
 	}
 	if err := c.send(ctx); err != nil {
 		return err
 	}
+	c.Prior = c.Planned
 	for failures := 0; len(pending) > 0; {
-		c.Prior = reconcile.Read(c.Block, c.wire, c.Planned)
 		c.Planned = c.Prior.With(pending[0], final[pending[0]])
 		switch err := c.send(ctx); {
 		case err == nil:
-			pending, failures = pending[1:], 0
+			c.Prior, pending, failures = c.Planned, pending[1:], 0
 		case errors.Is(err, api.ErrInUse) && failures < len(pending)-1:
 			pending, failures = append(pending[1:], pending[0]), failures+1
 		default:

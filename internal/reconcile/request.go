@@ -176,16 +176,22 @@ func highestKey(a *catalog.Attr, table value.Value) (top int64) {
 	return top
 }
 
-// KeepRows returns planned with the rows that it removes from top-level sub-tables put back, and the names of those sub-tables.
-func KeepRows(b *catalog.Block, prior, planned value.Object) (value.Object, []string) {
+// KeepRows returns planned with the rows that it removes from top-level sub-tables put back, as far as
+// the object still has them now, and the names of those sub-tables.
+func KeepRows(b *catalog.Block, prior, planned, now value.Object) (value.Object, []string) {
 	var names []string
 	for _, a := range b.Attrs {
 		if a.Key == nil || a.Device.Members || planned[a.Name].IsUnknown() {
 			continue
 		}
 		rows := planned[a.Name].Items
-		stays := rowsByKey(&a.Block, rows)
-		removed := slices.DeleteFunc(slices.Clone(prior[a.Name].Items), func(row value.Value) bool { _, ok := stays[rowKey(&a.Block, row.Fields)]; return ok })
+		wanted, present := rowsByKey(&a.Block, rows), rowsByKey(&a.Block, now[a.Name].Items)
+		removed := slices.DeleteFunc(slices.Clone(prior[a.Name].Items), func(row value.Value) bool {
+			key := rowKey(&a.Block, row.Fields)
+			_, stays := wanted[key]
+			_, exists := present[key]
+			return stays || !exists
+		})
 		if len(removed) > 0 {
 			planned, names = planned.With(a.Name, value.List(slices.Concat(rows, removed)...)), append(names, a.Name)
 		}
