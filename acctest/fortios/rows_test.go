@@ -158,3 +158,17 @@ func TestStagedWriteLeavesWhatChangedSinceThePlan(t *testing.T) {
 		w.EmptyPlan()
 	})
 }
+
+func TestSettingThatOldFirmwareLosesIsReported(t *testing.T) {
+	f := newFirewall(t, fortigate.Options{Version: "6.4.9"})
+	w := f.Workdir().Write(`resource "fortios_router_prefixlist6" "this" {
+  name = "p"
+  rule {
+    prefix6 = "2001:db8::/32"
+    le      = 64
+  }
+}`)
+	w.Says(w.Must("apply", "-auto-approve"), "The device did not keep rule[1].le")
+	f.holds("router/prefix-list6/p", `{"rule":[{"prefix6":"2001:db8::/32","le":""}]}`)
+	w.Plans("= 64")
+}

@@ -13,6 +13,7 @@ import (
 // Releases at which the device's behaviour changes.
 const (
 	v600 catalog.Version = 6_000_000
+	v640 catalog.Version = 6_004_000
 	v642 catalog.Version = 6_004_002
 	v700 catalog.Version = 7_000_000
 	v721 catalog.Version = 7_002_001
@@ -60,8 +61,17 @@ const (
 // minuteTimers count minutes before 7.0.0 and seconds from then on.
 var minuteTimers = []string{"system.netflow.active-flow-timeout", "system.netflow.template-tx-timeout"}
 
+// storedFrom names the fields that older firmware has, but that its API loses while it reports success.
+var storedFrom = map[string]catalog.Version{
+	"router.route-map.rule.match-ip-address": v640,
+	"router.access-list.rule.exact-match":    v642,
+	"router.prefix-list6.rule.ge":            v700,
+	"router.prefix-list6.rule.le":            v700,
+}
+
 // adjust gives a field what the evidence shows and the catalog does not.
 func adjust(f *node, v catalog.Version) {
+	f.lost = v < storedFrom[f.path]
 	switch f.name {
 	case "as", "remote-as", "local-as":
 		if f.is("router.bgp.*") {

@@ -47,6 +47,30 @@ func TestRouteMapBits(t *testing.T) {
 		PUT router/route-map/m/rule/2?action=move&before=1 => 405`)
 }
 
+func TestOldFirmwareLosesRoutingSettings(t *testing.T) {
+	for version, want := range map[string][3]string{
+		"6.2.5": {`""`, `"disable"`, `""`}, "6.4.0": {`"p"`, `"disable"`, `""`}, "6.4.9": {`"p"`, `"enable"`, `""`}, "7.0.0": {`"p"`, `"enable"`, `64`},
+	} {
+		start(t, fortigate.Options{Version: version}).script(`
+			POST router/prefix-list {"name": "p"}
+			POST router/route-map {"name": "m", "rule": [{"id": 1, "match-ip-address": "p"}]}
+			GET router/route-map/m/rule/1 => {"match-ip-address": ` + want[0] + `}
+			POST router/access-list {"name": "a", "rule": [{"id": 1, "prefix": "10.0.0.0/8", "exact-match": "enable"}]}
+			GET router/access-list/a/rule/1 => {"exact-match": ` + want[1] + `}
+			POST router/prefix-list6 {"name": "p6", "rule": [{"id": 1, "prefix6": "2001:db8::/32", "le": 64}]}
+			GET router/prefix-list6/p6/rule/1 => {"le": ` + want[2] + `}`)
+	}
+}
+
+func TestStoredSettingOpensOnFirmwareThatWouldLoseIt(t *testing.T) {
+	c := start(t, fortigate.Options{Version: "7.0.0"})
+	c.script(`POST router/prefix-list6 {"name": "p6", "rule": [{"id": 1, "prefix6": "2001:db8::/32", "le": 64}]}`)
+	if err := c.FortiGate.Upgrade("6.4.9"); err != nil {
+		t.Fatal(err)
+	}
+	c.script(`GET router/prefix-list6/p6/rule/1 => {"le": 64}`)
+}
+
 func TestOtherDerivedFields(t *testing.T) {
 	start(t, fortigate.Options{}).script(`
 		POST router/community-list {"name": "c", "rule": [{"id": 1, "action": "permit", "match": "65000:1"}]}

@@ -42,6 +42,7 @@ type node struct {
 	form     form
 	number   bool // travels as a JSON number
 	unlisted bool // in replies, yet not in the schema
+	lost     bool // a write leaves it at its default
 	ignored  bool // writing it has no effect
 	noUnset  int  // the error for null, once it has a value
 	mode     *mode

@@ -135,6 +135,9 @@ func (c *config) saveScalar(r, before *row, f *node, given any) *failure {
 		return nil
 	}
 	value, err := c.parse(f, given)
+	if f.lost {
+		value = f.def
+	}
 	old := before.value(f)
 	switch {
 	case err != nil:
