@@ -85,6 +85,31 @@ func TestOtherCommands(t *testing.T) {
 	l.tidy()
 }
 
+func TestCertificateTunnelAndTemplateCommands(t *testing.T) {
+	l := newLab(t, workspaceMode("normal"))
+	const firewall = "scope {\nname = \"" + sim.Firewall + "\"\nvdom = \"root\"\n}"
+	config := `resource "fortimanager_object_certificate_template" "vpn" {
+  name = "vpn"
+  type = "local"
+}
+resource "fortimanager_securityconsole_sign_certificate_template" "vpn" {
+  template = fortimanager_object_certificate_template.vpn.name
+  ` + firewall + `
+}
+resource "fortimanager_exec_fgfm_reclaimdevtunnel" "x" { device_name = "` + sim.Firewall + `" }
+`
+	w := l.Workdir()
+	w.Converge(config)
+	l.holds("/pm/config/device/fgt1/vdom/root/vpn/certificate/local/vpn", `{"name":"vpn"}`)
+	l.holds(objects+"dynamic/certificate/local/vpn", `{"dynamic_mapping":[{"_scope":[{"name":"fgt1"}]}]}`)
+
+	// The simulator has no preview of a template, and its refusal must reach the user.
+	w.Fails(config+`resource "fortimanager_exec_fgfm_reclaimdevtunnel" "y" { device_name = "nobody" }
+resource "fortimanager_securityconsole_template_cli_preview" "x" { pkg = "default" }`, "reclaim-dev-tunnel/nobody", "not implemented by the simulator")
+	l.equal("resources in state", len(w.State()), 3)
+	l.tidy()
+}
+
 // Each of the vendor's move types, and the sort that goes with it, reorders its own table.
 func TestEveryMoveAndSort(t *testing.T) {
 	l := newLab(t, simulator.Options{FortiManager: sim.Options{Version: sweepFirmware[0]}})

@@ -55,6 +55,8 @@ func (c *call) command(url string) (any, error) {
 		return c.movePackage(scope, "pblock", true)
 	case "assign/package":
 		return c.assignPackage()
+	case "sign/certificate/template":
+		return c.signCertificate(scope)
 	case "sys/proxy/json":
 		return c.proxy()
 	default:
@@ -72,6 +74,17 @@ func (d *Device) findDevice(name string) (scope string, device object, err error
 		}
 	}
 	return "", nil, refuse(codeMissing)
+}
+
+// reclaimTunnel serves the command for one device, or for all. Tunnels are always up, so there is nothing to do.
+func (c *call) reclaimTunnel(names []string) (err error) {
+	switch {
+	case c.method != "exec":
+		err = refuse(codeBadCommand)
+	case len(names) > 0:
+		_, _, err = c.findDevice(strings.Join(names, "/"))
+	}
+	return err
 }
 
 func hasVDOM(device object, name string) bool {

@@ -171,7 +171,7 @@ func (d *Device) rpc(r *device.Request) (object, int) {
 }
 
 func result(url, data any, err error) object {
-	out := object{"url": url, "status": &status{0, "OK"}}
+	out := object{"url": url, "status": &status{Message: "OK"}}
 	if refusal := new(status); errors.As(err, &refusal) {
 		out["status"] = refusal
 	}
@@ -222,7 +222,7 @@ func (c *call) injected(hits []fault.Hit, i int) error {
 			c.failTask = append(c.failTask, hit.Rule)
 		case hit.Action == fault.Fail:
 			code := cmp.Or(hit.Code, codeUnknown)
-			return &status{code, cmp.Or(hit.Message, messages[code], messages[codeUnknown])}
+			return &status{Code: code, Message: cmp.Or(hit.Message, messages[code], messages[codeUnknown])}
 		}
 	}
 	return nil

@@ -2,12 +2,32 @@ package fortimanager
 
 import (
 	"cmp"
+	"fmt"
 	"net"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 )
+
+// These change what a call does or returns, so to ignore one would be to give a wrong answer.
+var (
+	unmodelledOptions = []string{"datasrc", "duplicate check", "find duplicates", "where_used", "assignment info", "cli config", "get referred object map", "search all adoms"}
+	unmodelledMembers = []string{"get used", "get referred", "expand datasrc", "expand member", "sub fetch", "subfetch count", "subfetch filter"}
+)
+
+// checkModelled refuses a call that asks for something that the simulator would not do.
+func (c *call) checkModelled() error {
+	if i := slices.IndexFunc(unmodelledOptions, c.hasOption); i >= 0 {
+		return unimplemented(fmt.Sprintf("the option %q", unmodelledOptions[i]))
+	}
+	for _, name := range unmodelledMembers {
+		if v := c.param[name]; v != nil && text(v) != "0" {
+			return unimplemented(strconv.Quote(name))
+		}
+	}
+	return nil
+}
 
 // getTable answers a get of a whole table.
 func (c *call) getTable(at *place, t *table) (any, error) {
@@ -128,8 +148,9 @@ func parseComparison(s *shape, terms []any) (predicate, error) {
 	}
 	if f != nil && f.kind == plain && operator != "&" {
 		for i, word := range wanted {
-			if n, err := strconv.Atoi(word); err == nil && n >= 0 && n < len(f.choices) && !slices.Contains(f.choices, word) {
-				wanted[i] = f.choices[n]
+			n, err := strconv.ParseInt(word, 10, 64)
+			if choice, ok := f.choice(n); ok && err == nil && !slices.Contains(f.choices, word) {
+				wanted[i] = choice
 			}
 		}
 	}

@@ -54,6 +54,41 @@ func TestSyntaxDescribesTheFirmware(t *testing.T) {
 		get obj/casb/profile => -6`)
 }
 
+func TestChoicesAsNumbers(t *testing.T) {
+	const services = `"method": "get", "params": [{"url": "/pm/config/adom/root/obj/firewall/service/custom`
+	c := start(t, options{})
+	c.script(`
+		add obj/firewall/service/custom {"name": "s", "protocol": 5, "tcp-portrange": [1983]}
+		add obj/firewall/service/custom {"name": "t", "protocol": 15} => -10
+		get obj/firewall/service/custom/s => {"protocol": "TCP/UDP/SCTP"}
+		get obj/firewall/service/custom +{"filter": ["protocol", "==", 2]} => [{"name": "ALL"}]`)
+	c.raw(services+`/s"}]`, `{"result": [{"data": {"protocol": 5, "check-reset-range": 3, "helper": 1}}]}`)
+	c.raw(services+`/PING"}]`, `{"result": [{"data": {"protocol": 1}}]}`)
+	start(t, options{Version: "7.6.7"}).script(`
+		add obj/firewall/service/custom {"name": "s", "protocol": 5} => -10
+		add obj/firewall/service/custom {"name": "s", "protocol": 15}
+		get obj/firewall/service/custom/s => {"protocol": "TCP/UDP/SCTP"}`)
+}
+
+func TestWhatIsNotImplementedSaysSo(t *testing.T) {
+	c := start(t, options{})
+	c.script(`
+		add obj/firewall/address/new {} +{"option": ["duplicate check"]} => -5 not implemented
+		get obj/firewall/address/new => -3
+		get obj/firewall/address +{"get used": 1} => -5 not implemented
+		get obj/firewall/address +{"get used": 0}
+		get policy +{"expand datasrc": [{"name": "srcaddr"}]} => -5 not implemented
+		exec /securityconsole/template/cli/preview {"adom": "root"} => -5 not implemented`)
+	for url, known := range map[string]bool{
+		"/logview/adom/root/logsearch": false, "/pm/config/adom/root/obj/nonesuch": false, "/pm/config/adom/root/template/_ipsec/t": false,
+		"/pm/config/adom/root/pkg/gone/firewall/policy": true, "/pm/config/adom/root/wanprof/gone/system/sdwan": true,
+	} {
+		status := firstResult(c.send("get " + url))["status"].(object)
+		c.equal(url, status["code"], -6.0)
+		c.equal(url+" has no note", status["simulator"] == nil, known)
+	}
+}
+
 func TestStateRoundTrip(t *testing.T) {
 	c := start(t, options{WorkspaceMode: "normal"})
 	c.script(`

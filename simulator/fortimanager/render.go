@@ -15,18 +15,21 @@ var addressVariants = map[string][]string{
 	"sub-type": {"dynamic"},
 }
 
-// policyOmits lists the defaults that a published reply for a plain accept policy lacks. Which modes bring them back is not known.
+// policyOmits lists the defaults that published replies for a plain accept policy lack; the evidence page names them.
+// Which modes bring them back is not known.
 var policyOmits = []string{
 	"auth-path", "firewall-session-dirty", "fixedport", "http-policy-redirect", "inbound", "internet-service-negate", "ippool",
 	"natinbound", "natoutbound", "ntlm", "ntlm-guest", "outbound", "permit-stun-host", "ssh-policy-redirect",
 	"wanopt", "wanopt-detection", "wanopt-passive-opt", "webcache",
 }
 
-// omitsDefault reports whether a reply leaves out a field of a row that was never written.
+// omitsDefault reports whether a reply leaves out a field of a row that was never written, or is an empty list.
 func (s *shape) omitsDefault(row object, name string) bool {
 	switch s.id {
 	case addressTable:
 		return addressVariants[name] != nil && !slices.Contains(addressVariants[name], text(s.byAPI["type"].in(row)))
+	case "obj/firewall/vip":
+		return name == "mapped-addr" && text(row["type"]) != "fqdn"
 	case policyTable:
 		return slices.Contains(policyOmits, name)
 	default:
@@ -80,10 +83,10 @@ func (c *call) render(s *shape, row object, wanted func(*field) bool) object {
 			continue
 		}
 		v, stored := row[f.api]
+		if (!stored || len(items(v)) == 0) && s.omitsDefault(row, f.api) {
+			continue
+		}
 		if !stored {
-			if s.omitsDefault(row, f.api) {
-				continue
-			}
 			if v = f.fallback; v == nil && f.inner == nil {
 				continue
 			}
@@ -124,22 +127,6 @@ func (c *call) renderValue(f *field, v any) any {
 	default:
 		return v
 	}
-}
-
-// enumerate turns an option into its number, or flags into their bits.
-func enumerate(f *field, v any) any {
-	bits := 0
-	for _, word := range texts(v) {
-		i := slices.Index(f.choices, word)
-		switch {
-		case i < 0:
-			return v
-		case f.kind == plain:
-			return i
-		}
-		bits |= 1 << i
-	}
-	return bits
 }
 
 // syntax describes a table as option "syntax" does.

@@ -2,6 +2,7 @@ package fortimanager
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -63,15 +64,14 @@ func (c *call) route() (any, error) {
 	case len(parts) < 2:
 		return nil, refuse(codeBadURL)
 	}
-	if err := c.permitted(""); err != nil {
+	if err := cmp.Or(c.permitted(""), c.checkModelled()); err != nil {
 		return nil, err
 	}
 	if step, ok := strings.CutPrefix(url, "cache/search/where/used/"); ok {
 		return c.whereUsed(step)
 	}
-	if name, ok := strings.CutPrefix(url, "cli/global/exec/fgfm/reclaim-dev-tunnel/"); ok {
-		_, _, err := c.findDevice(name)
-		return nil, err
+	if rest, ok := cut(parts, "cli", "global", "exec", "fgfm", "reclaim-dev-tunnel"); ok {
+		return nil, c.reclaimTunnel(rest)
 	}
 	switch parts[0] {
 	case "pm":
@@ -85,7 +85,7 @@ func (c *call) route() (any, error) {
 	case "dvm", "securityconsole", "sys", "um", "dmworker", "deployment":
 		return c.command(url)
 	default:
-		return nil, refuse(codeBadURL)
+		return nil, c.unknownURL()
 	}
 }
 
@@ -117,7 +117,12 @@ func (c *call) onFirstMatch(at *place, prefix string, parts []string, areas ...s
 			}
 		}
 	}
-	return nil, refuse(codeBadURL)
+	return nil, c.unknownURL()
+}
+
+// unknownURL answers as a device does to a URL that it lacks, and adds that a real one may have it.
+func (c *call) unknownURL() error {
+	return &status{Code: codeBadURL, Message: messages[codeBadURL], Note: fmt.Sprintf("the simulator does not implement this URL on FortiManager %s", c.version)}
 }
 
 func (c *call) routePolicyManager(area string, parts []string) (any, error) {
@@ -148,6 +153,8 @@ func (c *call) routePolicyManager(area string, parts []string) (any, error) {
 			return c.allSyntax(), nil
 		}
 		return c.onFirstMatch(at, "obj/", parts, "obj/")
+	case "_workspace":
+		return c.workspace(scope, parts)
 	case "_package":
 		return c.packageStatus(scope, parts)
 	case "pkg":
@@ -155,6 +162,9 @@ func (c *call) routePolicyManager(area string, parts []string) (any, error) {
 		container, rest = at.view.findPackage(parts)
 		at.container, parts = strings.Join(parts[:len(parts)-len(rest)], "/"), rest
 	default:
+		if c.shape("pm/"+kind) == nil {
+			return nil, c.unknownURL()
+		}
 		if len(parts) > 0 {
 			container, at.container, parts = at.view.read("pm/"+kind).get(parts[0]), parts[0], parts[1:]
 		}

@@ -39,6 +39,7 @@ type field struct {
 	kind     kind
 	spec     *catalog.Spec
 	choices  []string // on this firmware
+	numbers  []int    // of the choices
 	fallback any      // the default, or nil if none is known
 	inner    *shape
 	targets  []string // ids of the tables whose keys it holds
@@ -146,7 +147,7 @@ func (d *Device) newShape(id, label string, b *catalog.Block, top bool) *shape {
 			f.inner = d.newShape(id, label+" "+a.API, &a.Block, false)
 		}
 		f.choices = slices.DeleteFunc(slices.Clone(a.Device.Enum), func(choice string) bool { return !d.has(a.Device.EnumFirmware[choice]) })
-		f.fallback = defaultOf(f)
+		f.numbers, f.fallback = d.numberChoices(id, label, f), defaultOf(f)
 		f.targets, f.checked = targetsOf(id, a)
 		s.add(f)
 	}

@@ -44,14 +44,15 @@ var messages = map[int]string{
 type status struct {
 	Code    int    `json:"code"`
 	Message string `json:"message"`
+	Note    string `json:"simulator,omitempty"` // what only the simulator says
 }
 
 func (s *status) Error() string { return s.Message }
 
-func refuse(code int) error { return &status{code, messages[code]} }
+func refuse(code int) error { return &status{Code: code, Message: messages[code]} }
 
 func refusef(code int, format string, args ...any) error {
-	return &status{code, fmt.Sprintf(format, args...)}
+	return &status{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
 // unimplemented is the answer to what a real device does and the simulator does not.

@@ -109,6 +109,27 @@ func TestAddAndDeleteDevice(t *testing.T) {
 		get /pm/pkg/adom/root/default => {"scope member": null}`)
 }
 
+func TestSigningGivesTheDeviceACertificateAndAMapping(t *testing.T) {
+	const sign = `exec /securityconsole/sign/certificate/template {"adom": "root", "scope": [{"name": "fgt1", "vdom": "root"}, {"name": "nobody", "vdom": "root"}], "template": `
+	start(t, options{}).script(`
+		` + sign + `"vpn"} => -3
+		add obj/certificate/template {"name": "vpn", "type": "local"}
+		` + sign + `"adom/root/obj/certificate/template/vpn"} => {"task": 1}
+		get /pm/config/device/fgt1/vdom/root/vpn/certificate/local/vpn => -3
+		wait 1s
+		get /task/task/1 => {"line": [{"state": "done"}, {"state": "error"}]}
+		get /pm/config/device/fgt1/vdom/root/vpn/certificate/local/vpn => {"name": "vpn"}
+		get obj/dynamic/certificate/local/vpn => {"dynamic_mapping": [{"_scope": [{"name": "fgt1", "vdom": "root"}]}]}`)
+}
+
+func TestReclaimingTunnels(t *testing.T) {
+	start(t, options{}).script(`
+		exec /cli/global/exec/fgfm/reclaim-dev-tunnel
+		exec /cli/global/exec/fgfm/reclaim-dev-tunnel/fgt1
+		exec /cli/global/exec/fgfm/reclaim-dev-tunnel/nobody => -3
+		delete /cli/global/exec/fgfm/reclaim-dev-tunnel/fgt1 => -9`)
+}
+
 func TestScriptStopsAtItsFirstError(t *testing.T) {
 	start(t, options{}).script(`
 		add /dvmdb/adom/root/script {"name": "s", "target": "adom_database", "content": "config firewall address\nedit a\nnext\nnonsense\nedit b\nend"}

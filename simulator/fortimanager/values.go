@@ -133,8 +133,8 @@ func (c *call) parse(s *shape, f *field, v any) (any, error) {
 	case f.kind == whole:
 		return parseNumber(f, joined)
 	case f.kind == plain && isNumber && (len(f.choices) > 0 || s.id == variableTable):
-		if n := integer(v); n >= 0 && n < int64(len(f.choices)) {
-			return f.choices[n], nil
+		if choice, ok := f.choice(integer(v)); ok {
+			return choice, nil
 		}
 		return nil, refuse(codeBadData)
 	case f.kind == plain:
@@ -142,7 +142,7 @@ func (c *call) parse(s *shape, f *field, v any) (any, error) {
 	case isNumber && len(f.choices) > 0:
 		words = nil
 		for i, choice := range f.choices {
-			if integer(v)&(1<<i) != 0 {
+			if integer(v)&int64(f.numbers[i]) != 0 {
 				words = append(words, choice)
 			}
 		}

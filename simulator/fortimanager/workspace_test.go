@@ -28,6 +28,16 @@ func TestWritesAreStagedUntilTheCommit(t *testing.T) {
 	other.script(`get obj/firewall/address/a`)
 }
 
+func TestWorkspaceBelowTheADOMsConfiguration(t *testing.T) {
+	start(t, options{WorkspaceMode: "normal"}).script(`
+		exec /pm/config/adom/root/_workspace/lock
+		add obj/firewall/address {"name": "a"}
+		exec /pm/config/adom/root/_workspace/commit
+		exec /pm/config/adom/root/_workspace/unlock
+		get ws/lockinfo => null
+		get obj/firewall/address/a`)
+}
+
 func TestLockBelongsToTheSession(t *testing.T) {
 	c := start(t, options{WorkspaceMode: "normal"})
 	sameAdmin := c.login()

@@ -48,6 +48,8 @@ func TestValuesComeBackInTheDevicesShape(t *testing.T) {
 		get obj/firewall/address/net/24, east => -3
 		add obj/firewall/address {"name": "lan", "subnet": "172.16.$(site).0/24", "color": "$(site)"}
 		get obj/firewall/address/lan => {"subnet": ["172.16.$(site).0/24"], "color": "$(site)"}
+		add obj/firewall/vip [{"name": "nat", "mapped-addr": ""}, {"name": "named", "type": "fqdn"}]
+		get obj/firewall/vip => [{"mapped-addr": null, "src-filter": []}, {"mapped-addr": []}]
 		add policy {"schedule": "always", "action": 1, "session-ttl": 300}
 		get policy/1 => {"schedule": ["always"], "action": "accept", "session-ttl": "300", "av-profile": [], "ippool": null, "obj seq": 1, "_hitcount": 0}
 		add obj/user/local {"name": "u", "passwd": "example-only"}`)

@@ -1,5 +1,5 @@
 # One of each fortios_fmg_* type, as the vendor's provider takes them.
-# That provider crashes on a VIP, pool or service whose optional references are empty, so they are all set.
+# That provider crashes on a pool or service whose optional references are empty, so they are all set.
 
 resource "fortios_fmg_system_adom" "emea" {
   name                     = "emea"
