@@ -46,7 +46,7 @@ test:
 
 # The acceptance tests again, with every guess about the devices reversed.
 test-guesses:
-	STEADY_OTHER_GUESSES=1 TF_ACC_TERRAFORM_PATH="$(TERRAFORM)" go test -timeout 30m ./acctest/fortios ./acctest/fortimanager ./acctest/bigiq
+	STEADY_OTHER_GUESSES=1 TF_ACC_TERRAFORM_PATH="$(TERRAFORM)" go test -timeout 30m ./acctest/fortios ./acctest/fortimanager ./acctest/fmgexport ./acctest/bigiq
 
 test-tofu:
 	TF_ACC_TERRAFORM_PATH=tofu go test -run TestReport ./acctest/fortios ./acctest/fortimanager ./acctest/bigiq
