@@ -23,10 +23,6 @@ var choiceNumbers = map[string]map[string]int{
 	},
 	"system global:adom-mode": {"normal": 1, "advanced": 2},
 	"system interface:status": {"up": 16},
-	"system interface:allowaccess": {
-		"http": 32, "webservice": 64,
-		"https-logging": 128, "soc-fabric": 256, "fabric": 512,
-	},
 }
 
 const tcpService = "TCP/UDP/SCTP"
