@@ -95,7 +95,7 @@ func (c *call) onRow(at *place, t *table, key string, rest []string) (any, error
 		}
 		t.move(key, target, option == "after")
 		return keyReply(s, row), nil
-	case c.method == "clone":
+	case c.method == "clone" && s.id != deviceTable:
 		return c.cloneRow(at, t, row)
 	default:
 		return nil, refuse(codeBadCommand)
@@ -129,6 +129,8 @@ func (c *call) within(at *place, s *shape, row object, rest []string) (changed o
 	switch isList := f.kind == names || f.kind == numbers || f.kind == rows; {
 	case c.method == "get":
 		return nil, c.renderValue(f, f.in(row)), nil
+	case s.key != nil && f.api == s.key.API:
+		return nil, nil, refuse(codeBadCommand) // only a write of the row renames it, with all that follows
 	case c.method == "unset":
 		data = object{"unset attrs": f.api}
 	case isList && (c.method == "add" || c.method == "update" && f.kind == rows):
@@ -161,6 +163,8 @@ func (c *call) write(at *place, t *table, key string, data object) (any, error) 
 		return nil, refuse(codeMissing)
 	case old == nil && s.id == deviceTable:
 		return nil, refuse(codeBadCommand)
+	case s.id == deviceTable && s.keyOf(data) != key && c.databases["device/"+s.keyOf(data)] != nil:
+		return nil, refuse(codeNameInUse) // in any ADOM
 	}
 	side, target := c.position(data)
 	if target != "" && t.get(target) == nil {

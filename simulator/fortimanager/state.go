@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 )
 
@@ -85,10 +87,10 @@ func (d *Device) load(saved state) (map[string]database, error) {
 	if databases[systemDB] == nil || databases["global"] == nil {
 		return nil, errors.New("the system or the global database is missing")
 	}
-	for _, db := range databases {
+	for _, db := range slices.Collect(maps.Values(databases)) {
 		for _, device := range db[deviceTable].all() {
-			if databases["device/"+text(device["name"])] == nil {
-				return nil, fmt.Errorf("the database of device %s is missing", device["name"])
+			if name := "device/" + text(device["name"]); databases[name] == nil {
+				databases[name] = database{}
 			}
 		}
 	}

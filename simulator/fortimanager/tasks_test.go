@@ -109,6 +109,22 @@ func TestAddAndDeleteDevice(t *testing.T) {
 		get /pm/pkg/adom/root/default => {"scope member": null}`)
 }
 
+func TestEveryDeviceHasItsOwnDatabase(t *testing.T) {
+	c := start(t, options{})
+	c.script(`
+		clone /dvmdb/device/fgt1 {"name": "copy"} => -9
+		set /dvmdb/device/fgt1/name ["other"] => -9
+		add /dvmdb/adom {"name": "lab"}
+		exec /dvm/cmd/add/device {"adom": "lab", "device": {"name": "fgt2", "ip": "192.0.2.21", "adm_usr": "admin"}}
+		set /dvmdb/device/fgt1 {"name": "fgt2"} => -20008
+		set /dvmdb/device/fgt1 {"name": "fgt3"}
+		get /pm/config/device/fgt3/vdom/root/firewall/policy => []`)
+	saved, err := c.FortiManager.Snapshot()
+	c.equal("error", err, nil)
+	c.equal("error", c.FortiManager.Restore([]byte(strings.Replace(string(saved), `"device/fgt3"`, `"device/other"`, 1))), nil)
+	c.script(`add /pm/config/device/fgt3/vdom/root/firewall/address {"name": "a"}`)
+}
+
 func TestSigningGivesTheDeviceACertificateAndAMapping(t *testing.T) {
 	const sign = `exec /securityconsole/sign/certificate/template {"adom": "root", "scope": [{"name": "fgt1", "vdom": "root"}, {"name": "nobody", "vdom": "root"}], "template": `
 	start(t, options{}).script(`
