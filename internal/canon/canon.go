@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Form is a way of reading text.
@@ -73,7 +74,7 @@ func (f Form) Clean(s string) string {
 			return mac.String()
 		}
 	case PEM:
-		return strings.ReplaceAll(strings.TrimSpace(strings.Trim(trimmed, `"`)), "\r\n", "\n")
+		return strings.ReplaceAll(strings.TrimFunc(s, func(r rune) bool { return r == '"' || unicode.IsSpace(r) }), "\r\n", "\n")
 	case Clock:
 		if strings.Index(trimmed, ":") == 1 {
 			return "0" + trimmed
@@ -112,7 +113,7 @@ func CIDR(s string) string {
 // Split cuts a FortiOS word list at blanks. Double quotes group words and are dropped.
 func Split(s string) []string {
 	var words []string
-	for i, part := range strings.Split(s, `"`) {
+	for i, part := range strings.Split(strings.TrimSpace(s), `"`) {
 		if i%2 == 0 {
 			words = append(words, strings.Fields(part)...)
 		} else if part != "" {

@@ -36,7 +36,7 @@ func TestMeaning(t *testing.T) {
 
 // What is sent must mean what was written.
 func FuzzCleanKeepsTheMeaning(f *testing.F) {
-	for _, seed := range []string{"10.0.0.1/24", `"a b" c`, "2001:DB8::/32", "02-00-5E-00-53-01", "8:00", "\"\r\n\"", "1.2.3.4/-1"} {
+	for _, seed := range []string{"10.0.0.1/24", `"a b" c`, "2001:DB8::/32", "02-00-5E-00-53-01", "8:00", "\"\r\n\"", "1.2.3.4/-1", `"open `, `key" "`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, s string) {
