@@ -3,6 +3,7 @@ package reconcile
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"example.com/steady/internal/catalog"
 	"example.com/steady/internal/value"
@@ -51,11 +52,12 @@ func (r *Repair) object(at place, body, before, after value.Object, inRow bool) 
 		case a.Has(catalog.Object) && (sent.IsSet() || leftOut):
 			full[a.API] = r.object(at.row(a, nil), sent.Fields, was.Fields, now.Fields, inRow).Value()
 		case a.IsBlock():
-			if a.Key != nil && len(was.Items) > 0 && (len(sent.Items) > 0 || leftOut) {
+			if a.KeyAttr() != nil && len(was.Items) > 0 && (len(sent.Items) > 0 || leftOut) {
 				full[a.API] = r.rows(at, a, sent, was, now)
 			}
 		case !leftOut || was.Kind == value.KindList && a.Twin != nil: // the twin is the block that this firmware has
-		case a.Secret:
+		case a.Device.ReadOnly:
+		case a.Secret || strings.HasPrefix(was.Text, "ENC "): // ciphertext may differ at each read, and is never sent back
 			if !was.IsEmpty() && now.IsEmpty() {
 				r.Lost, r.Secrets = append(r.Lost, at.prefix+a.Name), append(r.Secrets, at.prefix+a.Name)
 			}
