@@ -247,35 +247,3 @@ func (c *call) assignPackage() (any, error) {
 		return "assigned", nil
 	}).id}, nil
 }
-
-// proxy answers for managed firewalls, from their databases: their status, and reads of their tables.
-func (c *call) proxy() (any, error) {
-	if replies, handled := c.proxyLicence(); handled {
-		return replies, nil
-	}
-	resource, query, _ := strings.Cut(text(c.data()["resource"]), "?")
-	cmdb, isTable := strings.CutPrefix(resource, "/api/v2/cmdb/")
-	if text(c.data()["action"]) != "get" || !isTable && strings.TrimSuffix(resource, "/") != "/api/v2/monitor/system/status" {
-		return nil, unimplemented("proxying " + text(c.data()["action"]) + " " + resource)
-	}
-	vdom := "root"
-	if _, named, ok := strings.Cut(query, "vdom="); ok {
-		vdom, _, _ = strings.Cut(named, "&")
-	}
-	replies := []any{}
-	for _, to := range texts(c.data()["target"]) {
-		name := to[strings.LastIndex(to, "/")+1:]
-		_, device, err := c.findDevice(name)
-		var results any = object{"hostname": device["hostname"], "model": device["platform_str"]}
-		if err == nil && isTable {
-			results, err = c.as("get", "/pm/config/device/"+name+"/vdom/"+vdom+"/"+strings.Replace(cmdb, ".", "/", 1), nil)
-			results = items(results)
-		}
-		reply := object{"target": name, "status": result(nil, nil, err)["status"]}
-		if err == nil {
-			reply["response"] = object{"http_method": "GET", "http_status": 200, "status": "success", "serial": device["sn"], "vdom": vdom, "results": results}
-		}
-		replies = append(replies, reply)
-	}
-	return replies, nil
-}
