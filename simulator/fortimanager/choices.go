@@ -6,7 +6,7 @@ import (
 )
 
 // choiceNumbers corrects the numbers that captures or clients show. On each field's second line are guesses, to make room.
-// Any other option has its place in the catalog's list as its number, and any other flag has that as its bit.
+// Any other option has its place in the catalog's list as its number, and a flag has that as its bit.
 var choiceNumbers = map[string]map[string]int{
 	"firewall service custom:protocol": {
 		"ICMP": 1, "IP": 2, tcpService: 5, "ICMP6": 6, "ALL": 11,
@@ -37,13 +37,10 @@ func (d *Device) numberChoices(id, label string, f *field) []int {
 	for i, choice := range f.choices {
 		n, known := corrected[choice]
 		switch {
-		case known && choice == tcpService && d.version >= 7_006_007:
-			n = 15
-		case known:
-		case f.kind == plain:
+		case !known:
 			n = i
-		default:
-			n = 1 << i
+		case choice == tcpService && d.version >= 7_006_007:
+			n = 15
 		}
 		numbers[i] = n
 	}
@@ -69,7 +66,7 @@ func enumerate(f *field, v any) any {
 		case f.kind == plain:
 			return f.numbers[i]
 		}
-		bits |= f.numbers[i]
+		bits |= 1 << i
 	}
 	return bits
 }

@@ -39,7 +39,7 @@ type field struct {
 	kind     kind
 	spec     *catalog.Spec
 	choices  []string // on this firmware
-	numbers  []int    // of the choices
+	numbers  []int    // of the choices, unless they are flags
 	fallback any      // the default, or nil if none is known
 	inner    *shape
 	targets  []string // ids of the tables whose keys it holds

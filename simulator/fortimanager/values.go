@@ -142,7 +142,7 @@ func (c *call) parse(s *shape, f *field, v any) (any, error) {
 	case isNumber && len(f.choices) > 0:
 		words = nil
 		for i, choice := range f.choices {
-			if integer(v)&int64(f.numbers[i]) != 0 {
+			if integer(v)&(1<<i) != 0 {
 				words = append(words, choice)
 			}
 		}
