@@ -163,10 +163,8 @@ func (e *Engine) Growing(table Ref) bool { return e.table(table).growing.Load() 
 
 // keyOfWire returns the key of a row as the device sent it.
 func keyOfWire(r *catalog.Resource, row value.Object) string {
-	key := r.KeyAttr()
-	if key == nil {
+	if r.KeyAttr() == nil {
 		return row[r.Key.API].Text
 	}
-	only := &catalog.Block{Key: r.Key, Attrs: []*catalog.Attr{key}}
-	return reconcile.KeyOf(only, reconcile.Read(only, row, nil))
+	return reconcile.KeyOf(&r.Block, reconcile.ReadKey(&r.Block, row))
 }

@@ -231,12 +231,8 @@ func (b *Builder) rows(t *Table, a *catalog.Attr, config, state, wire value.Valu
 	if wire.Kind == value.KindObject {
 		wire = value.List(wire)
 	}
-	keyOnly := &catalog.Block{}
-	if key := a.KeyAttr(); key != nil {
-		keyOnly.Attrs = []*catalog.Attr{key}
-	}
 	for i, row := range wire.Items {
-		wires[rowKey(a, i, reconcile.Read(keyOnly, row.Fields, nil))] = row.Fields
+		wires[rowKey(a, i, reconcile.ReadKey(&a.Block, row.Fields))] = row.Fields
 	}
 	for i, row := range config.Items {
 		key := rowKey(a, i, row.Fields)

@@ -34,6 +34,15 @@ func Read(b *catalog.Block, wire, prior value.Object) value.Object {
 	return state
 }
 
+// ReadKey is Read for a row's key alone. The result is empty if the key is no argument.
+func ReadKey(b *catalog.Block, wire value.Object) value.Object {
+	key := b.KeyAttr()
+	if key == nil {
+		return value.Object{}
+	}
+	return Read(&catalog.Block{Attrs: []*catalog.Attr{key}}, wire, nil)
+}
+
 func readRows(a *catalog.Attr, wire []value.Object, prior value.Value) value.Value {
 	if a.Has(catalog.Object) {
 		if len(wire) == 0 {

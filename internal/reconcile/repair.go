@@ -86,12 +86,10 @@ func (r *Repair) field(at place, a *catalog.Attr, into value.Object, was, now va
 
 // rows completes the rows that were sent. If none were, it repeats them all.
 func (r *Repair) rows(at place, a *catalog.Attr, sent, was, now value.Value) value.Value {
-	key := a.KeyAttr()
-	named := func(wire value.Value) value.Object { return value.Object{key.Name: decode(key, wire.Get(key.API))} }
 	index := func(table value.Value) map[string]value.Object {
 		byKey := make(map[string]value.Object, len(table.Items))
 		for _, row := range table.Items {
-			byKey[rowKey(&a.Block, named(row))] = row.Fields
+			byKey[rowKey(&a.Block, ReadKey(&a.Block, row.Fields))] = row.Fields
 		}
 		return byKey
 	}
@@ -99,11 +97,11 @@ func (r *Repair) rows(at place, a *catalog.Attr, sent, was, now value.Value) val
 	rows, leftOut := slices.Clone(sent.Items), !sent.IsSet()
 	if leftOut {
 		for _, row := range was.Items {
-			rows = append(rows, value.Object{key.API: row.Get(key.API)}.Value())
+			rows = append(rows, value.Object{a.Key.API: row.Get(a.Key.API)}.Value())
 		}
 	}
 	for i, row := range rows {
-		name := named(row)
+		name := ReadKey(&a.Block, row.Fields)
 		if k := rowKey(&a.Block, name); before[k] != nil {
 			if leftOut && after[k] == nil {
 				r.Lost = append(r.Lost, at.prefix+a.Name+"["+k+"]")
