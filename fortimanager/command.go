@@ -3,7 +3,6 @@ package fortimanager
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -112,7 +111,7 @@ func runCommand(ctx context.Context, s *step) error {
 				preview, err = s.previewInstall(ctx, tx, body)
 			}
 		}
-		if failure := new(fmg.TaskError); errors.As(err, &failure) && command.Path == packageURL && s.device.UpToDate(ctx, body, failure) {
+		if command.Path == packageURL && s.device.UpToDate(ctx, body, err) {
 			return nil
 		}
 		return err

@@ -110,7 +110,7 @@ func (c *command) task(ctx context.Context, url string, data value.Object) error
 		}
 		data = data.With("adom", value.String(c.adom))
 		_, err := tx.Exec(ctx, url, data.Value())
-		if failure := new(fmg.TaskError); errors.As(err, &failure) && data["pkg"].IsSet() && c.UpToDate(ctx, data, failure) {
+		if data["pkg"].IsSet() && c.UpToDate(ctx, data, err) {
 			return nil
 		}
 		return err

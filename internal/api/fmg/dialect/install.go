@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,8 +22,9 @@ func (d *Device) Targets(ctx context.Context, install value.Object) (value.Value
 
 // UpToDate reports whether an install failed only because there was nothing to install.
 // The device says that in the same words as "no targets", so the package's status decides.
-func (d *Device) UpToDate(ctx context.Context, install value.Object, failure *fmg.TaskError) bool {
-	if len(failure.Lines) == 0 || slices.ContainsFunc(failure.Lines, func(line string) bool { return !strings.Contains(line, "no changes on package") }) {
+func (d *Device) UpToDate(ctx context.Context, install value.Object, outcome error) bool {
+	failure := new(fmg.TaskError)
+	if !errors.As(outcome, &failure) || len(failure.Lines) == 0 || slices.ContainsFunc(failure.Lines, func(line string) bool { return !strings.Contains(line, "no changes on package") }) {
 		return false
 	}
 	targets, err := d.Targets(ctx, install)
