@@ -69,6 +69,13 @@ func Options(o simulator.Options) simulator.Options {
 	return o
 }
 
+// ManagerSettings returns the lines of a fortios provider block that lead its fortios_fmg_* types to the FortiManager.
+func (l *Lab) ManagerSettings() string {
+	v := l.Variables()
+	return fmt.Sprintf("fmg_hostname = %q\nfmg_username = %q\nfmg_passwd = %q\nfmg_cabundlefile = %q\n",
+		v["FORTIMANAGER_ACCESS_HOSTNAME"], v["FORTIMANAGER_ACCESS_USERNAME"], v["FORTIMANAGER_ACCESS_PASSWORD"], v["FORTIMANAGER_CA_CABUNDLE"])
+}
+
 // used lists the providers that a configuration mentions.
 func used(config string) (names []string) {
 	for name := range providers {

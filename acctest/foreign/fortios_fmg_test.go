@@ -1,12 +1,10 @@
 package foreign
 
 import (
-	"fmt"
 	"testing"
 
 	"example.com/steady/acctest"
 	"example.com/steady/simulator"
-	"example.com/steady/simulator/fortimanager"
 )
 
 const numberedChoices = `
@@ -44,13 +42,7 @@ resource "fortios_fmg_system_network_interface" "port2" {
 // The fortios_fmg_* types never ask for verbose replies, so they check the numbers that choices have on the wire.
 func TestVendorFortiOSReadsFortiManagersNumbers(t *testing.T) {
 	lab := acctest.New(t, simulator.Options{})
-	lab.Workdir().UseVendor("fortios", "1.25.0").Converge(fmt.Sprintf(`
-		provider "fortios" {
-		  fmg_hostname     = %q
-		  fmg_cabundlefile = %q
-		  fmg_username     = %q
-		  fmg_passwd       = %q
-		}`, lab.Host(simulator.FortiManager), lab.CAFile(), fortimanager.Username, fortimanager.Password)+numberedChoices, "-parallelism=1")
+	lab.Workdir().UseVendor("fortios", "1.25.0").Converge("provider \"fortios\" {\n"+lab.ManagerSettings()+"}\n"+numberedChoices, "-parallelism=1")
 	managerHolds(t, lab,
 		managerObjects+"firewall/service/custom/TCP-UDP-SCTP", `{"protocol": "TCP/UDP/SCTP"}`,
 		managerObjects+"firewall/vip/dns-translation", `{"type": "dns-translation"}`,

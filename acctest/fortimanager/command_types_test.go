@@ -10,6 +10,8 @@ import (
 	sim "example.com/steady/simulator/fortimanager"
 )
 
+const firewallScope = "scope {\nname = \"" + sim.Firewall + "\"\nvdom = \"root\"\n}"
+
 func TestInstallWithTheFlagThatLocks(t *testing.T) {
 	l := newLab(t, workspaceMode("normal"))
 	l.do("add", policies, onePolicy)
@@ -55,7 +57,6 @@ func TestOtherCommands(t *testing.T) {
 	l.do("add", "/pm/pblock/adom/root", `{"name":"block"}`)
 	l.do("add", "/pm/pkg/global", `{"name":"common","type":"pkg"}`)
 	l.do("add", "/pm/config/global/pkg/common/global/header/policy", `{"name":"header"}`)
-	const firewall = "scope {\nname = \"" + sim.Firewall + "\"\nvdom = \"root\"\n}"
 	var config strings.Builder
 	var previous string
 	for _, command := range [][2]string{
@@ -67,9 +68,9 @@ func TestOtherCommands(t *testing.T) {
 		{"dvm_cmd_del_devlist", `del_dev_member_list { name = "old" }`},
 		{"securityconsole_package_move", "pkg = \"oslo\"\ndst_parent = \"eu\""},
 		{"securityconsole_pblock_clone", "pblock = \"block\"\ndst_name = \"copy\""},
-		{"securityconsole_reinstall_package", "target {\npkg = \"default\"\n" + firewall + "\n}"},
-		{"securityconsole_install_device", firewall},
-		{"securityconsole_install_objects_v2", "category = \"firewall address\"\nobjects = [\"RFC1918-10\"]\n" + firewall},
+		{"securityconsole_reinstall_package", "target {\npkg = \"default\"\n" + firewallScope + "\n}"},
+		{"securityconsole_install_device", firewallScope},
+		{"securityconsole_install_objects_v2", "category = \"firewall address\"\nobjects = [\"RFC1918-10\"]\n" + firewallScope},
 		{"securityconsole_assign_package", "pkg = \"common\"\ntarget { adom = \"root\" }"},
 	} {
 		fmt.Fprintf(&config, "resource \"fortimanager_%s\" \"x\" {\n%s\ndepends_on = [%s]\n}\n", command[0], command[1], previous)
@@ -87,14 +88,13 @@ func TestOtherCommands(t *testing.T) {
 
 func TestCertificateTunnelAndTemplateCommands(t *testing.T) {
 	l := newLab(t, workspaceMode("normal"))
-	const firewall = "scope {\nname = \"" + sim.Firewall + "\"\nvdom = \"root\"\n}"
 	config := `resource "fortimanager_object_certificate_template" "vpn" {
   name = "vpn"
   type = "local"
 }
 resource "fortimanager_securityconsole_sign_certificate_template" "vpn" {
   template = fortimanager_object_certificate_template.vpn.name
-  ` + firewall + `
+  ` + firewallScope + `
 }
 resource "fortimanager_exec_fgfm_reclaimdevtunnel" "x" { device_name = "` + sim.Firewall + `" }
 `

@@ -22,7 +22,7 @@ func TestExamples(t *testing.T) {
 	for _, folder := range folders {
 		t.Run(folder.Name(), func(t *testing.T) {
 			f, r := newFirewall(t, fortigate.Options{}), catalog.FortiOS().Resource(folder.Name())
-			f.Settings["fortios"] = managerSettings(f.Lab)
+			f.Settings["fortios"] = f.ManagerSettings()
 			w := f.Workdir()
 			if applied := w.Converge(acctest.Example(t, "fortios/resources/"+r.Type)); applied.Has("Warning:") {
 				t.Errorf("the apply warns:\n%s", applied.Output)

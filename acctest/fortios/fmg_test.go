@@ -77,12 +77,7 @@ func (m manager) tidy() {
 }
 
 // managerSettings returns the arguments of a provider block for the simulator's FortiManager.
-func managerSettings(lab *acctest.Lab) string {
-	return fmt.Sprintf("fmg_hostname = %q\nfmg_username = %q\nfmg_passwd = %q\nfmg_cabundlefile = %q\n",
-		lab.Host(simulator.FortiManager), fortimanager.Username, fortimanager.Password, lab.CAFile())
-}
-
-func (m manager) block() string { return "provider \"fortios\" {\n" + managerSettings(m.Lab) + "}\n" }
+func (m manager) block() string { return "provider \"fortios\" {\n" + m.ManagerSettings() + "}\n" }
 
 func (m manager) provider() *server.Server {
 	m.t.Helper()

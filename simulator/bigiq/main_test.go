@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"regexp"
@@ -64,25 +63,14 @@ func (c client) bigIP() client { return c.at(simulator.BigIP) }
 
 func (c client) send(method, path, body string) (status int, reply string) {
 	c.t.Helper()
-	req, err := http.NewRequestWithContext(c.t.Context(), method, "https://"+c.Host(c.device)+strings.TrimPrefix(path, "https://localhost"), strings.NewReader(body))
-	if err != nil {
-		c.t.Fatal(err)
-	}
-	if c.basic {
-		req.SetBasicAuth(bigiq.User, bigiq.Password)
-	} else {
-		req.Header.Set("X-F5-Auth-Token", c.names["token"])
-	}
-	resp, err := c.Client().Do(req)
-	if err != nil {
-		c.t.Fatal(err)
-	}
-	defer func() { _ = resp.Body.Close() }()
-	text, err := io.ReadAll(resp.Body)
-	if err != nil {
-		c.t.Fatal(err)
-	}
-	return resp.StatusCode, string(text)
+	r := simtest.Send(c.t, c.Client(), method, "https://"+c.Host(c.device)+strings.TrimPrefix(path, "https://localhost"), body, func(req *http.Request) {
+		if c.basic {
+			req.SetBasicAuth(bigiq.User, bigiq.Password)
+		} else {
+			req.Header.Set("X-F5-Auth-Token", c.names["token"])
+		}
+	})
+	return r.Status, r.Body
 }
 
 var name = regexp.MustCompile(`\$\w+`)

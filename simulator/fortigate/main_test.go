@@ -2,7 +2,6 @@ package fortigate_test
 
 import (
 	"encoding/json"
-	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -52,21 +51,8 @@ func (c client) send(call string) response {
 	if !strings.HasPrefix(target, "/") {
 		target = "/api/v2/cmdb/" + target
 	}
-	req, err := http.NewRequestWithContext(c.t.Context(), method, "https://"+c.Host(simulator.FortiGate)+target, strings.NewReader(body))
-	if err != nil {
-		c.t.Fatal(err)
-	}
-	req.Header = c.header.Clone()
-	resp, err := c.Client().Do(req)
-	if err != nil {
-		c.t.Fatal(err)
-	}
-	defer func() { _ = resp.Body.Close() }()
-	text, err := io.ReadAll(resp.Body)
-	if err != nil {
-		c.t.Fatal(err)
-	}
-	return response{resp.StatusCode, string(text), resp.Cookies()}
+	r := simtest.Send(c.t, c.Client(), method, "https://"+c.Host(simulator.FortiGate)+target, body, func(req *http.Request) { req.Header = c.header.Clone() })
+	return response{r.Status, r.Body, r.Cookies}
 }
 
 // script runs one call a line. After " => " comes what the reply must be: an HTTP status, a

@@ -3,7 +3,6 @@ package fortimanager_test
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"regexp"
@@ -61,24 +60,13 @@ func (c client) login() client {
 
 func (c client) post(path, body string) (status int, reply object) {
 	c.t.Helper()
-	req, err := http.NewRequestWithContext(c.t.Context(), http.MethodPost, "https://"+c.Host(simulator.FortiManager)+path, strings.NewReader(body))
-	if err != nil {
-		c.t.Fatal(err)
-	}
-	if c.token != "" {
-		req.Header.Set("Authorization", "Bearer "+c.token)
-	}
-	resp, err := c.Client().Do(req)
-	if err != nil {
-		c.t.Fatal(err)
-	}
-	defer func() { _ = resp.Body.Close() }()
-	text, err := io.ReadAll(resp.Body)
-	if err != nil {
-		c.t.Fatal(err)
-	}
-	_ = json.Unmarshal(text, &reply) // some refusals are plain text
-	return resp.StatusCode, reply
+	r := simtest.Send(c.t, c.Client(), http.MethodPost, "https://"+c.Host(simulator.FortiManager)+path, body, func(req *http.Request) {
+		if c.token != "" {
+			req.Header.Set("Authorization", "Bearer "+c.token)
+		}
+	})
+	_ = json.Unmarshal([]byte(r.Body), &reply) // some refusals are plain text
+	return r.Status, reply
 }
 
 // raw posts a request's members, with the session, and requires a reply that contains want.
