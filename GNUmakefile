@@ -62,8 +62,10 @@ test-device:
 .tools/golangci-lint:
 	GOBIN="$(CURDIR)/.tools" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
 
+# The linter caches findings by content but keeps their paths, so a cache that was filled from another
+# folder names files that no exclusion matches. Hence a cache for each place that a checkout has had.
 lint: $(GOLANGCI)
-	$(GOLANGCI) run ./...
+	GOLANGCI_LINT_CACHE="$(CURDIR)/.tools/lint-cache$(CURDIR)" $(GOLANGCI) run ./...
 	go vet ./...
 
 $(DOCSTOOL):
