@@ -69,7 +69,11 @@ func (s Sort) Moves(keys, labels []string, numeric bool) []Move {
 
 // Missing returns what manual_order names and the table lacks.
 func (s Sort) Missing(labels []string) []string {
-	return slices.DeleteFunc(slices.Clone(s.manual), func(label string) bool { return slices.Contains(labels, label) })
+	present := make([]bool, len(s.manual)+1)
+	for _, label := range labels {
+		present[s.rank[label]] = true
+	}
+	return slices.DeleteFunc(slices.Clone(s.manual), func(label string) bool { return present[s.rank[label]] })
 }
 
 // PresentOrder returns the manual_order that a table is in. It cannot name a row that has no label.
