@@ -151,3 +151,20 @@ func TestRulesAreRenumberedAndPreferencesKept(t *testing.T) {
 		l.holds("/pm/config/adom/root/wanprof/t/system/sdwan/service/1", fmt.Sprintf(`{"priority-members":["%d","%d"]}`, members[0], members[1]))
 	}
 }
+
+func TestNewRowInheritsNothingFromOneAddedSinceThePlan(t *testing.T) {
+	config := func(entries string) string {
+		return fmt.Sprintf("resource \"fortimanager_object_webfilter_urlfilter\" \"this\" {\n  fosid = 1\n  name = \"u\"\n%s\n}", entries)
+	}
+	const entries, first = objects + "webfilter/urlfilter/1/entries", `entries { url = "a.example" }`
+	const byHand = `{"id":2,"url":"by-hand.example","status":"disable"}`
+	l := newLab(t, workspaceMode("normal"))
+	w := l.Workdir()
+	w.Converge(config(first))
+	w.Write(config(first+"\n"+`entries { url = "b.example" }`)).Must("plan", "-out=saved")
+	l.do("add", entries, byHand)
+	result := w.Run("apply", "saved")
+	l.equal("entries", l.column(entries, "url"), "a.example by-hand.example")
+	w.Says(result, "Error", "has gained entries[2] since the plan")
+	w.Plans("by-hand.example")
+}

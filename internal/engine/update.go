@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/steady/internal/api"
 	"example.com/steady/internal/reconcile"
@@ -14,6 +15,9 @@ import (
 
 func (c *change) update(ctx context.Context) error {
 	c.Planned = reconcile.NumberRows(c.Block, c.Prior, c.Planned)
+	if err := c.checkIDs(ctx); err != nil {
+		return err
+	}
 	err := c.send(ctx)
 	if errors.Is(err, api.ErrInUse) && c.wire != nil {
 		err = c.sendInStages(ctx, err)
@@ -25,6 +29,21 @@ func (c *change) update(ctx context.Context) error {
 		return err
 	}
 	return c.settle(ctx)
+}
+
+// checkIDs refuses to write a new row into one that someone has added since the plan.
+func (c *change) checkIDs(ctx context.Context) error {
+	if c.wire != nil || !reconcile.ChoosesIDs(c.Write) { // an adopted object was read just now
+		return nil
+	}
+	if err := c.look(ctx, false); err != nil {
+		return err
+	}
+	if taken := reconcile.TakenIDs(c.Write, reconcile.Read(c.Block, c.wire, nil)); len(taken) > 0 {
+		return fmt.Errorf("the device has gained %s since the plan, and a new row with the same id would inherit its settings"+
+			"\n\nNothing was written to this object. Plan again to see the difference", strings.Join(taken, ", "))
+	}
+	return nil
 }
 
 // send writes the difference between c.Prior and c.Planned and reads the object back, even after a failure.

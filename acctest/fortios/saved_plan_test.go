@@ -1,0 +1,79 @@
+package fortios_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func prefixList(prefixes ...string) string {
+	var rules strings.Builder
+	for _, prefix := range prefixes {
+		fmt.Fprintf(&rules, "  rule { prefix = %q }\n", prefix)
+	}
+	return fmt.Sprintf("resource \"fortios_router_prefixlist\" \"this\" {\n  name = \"p\"\n%s}", &rules)
+}
+
+// The plan chooses the id of a routing rule. The id of any other row is chosen at apply.
+func TestNewRowInheritsNothingFromOneAddedSinceThePlan(t *testing.T) {
+	areas := func(ranges string) string {
+		return fmt.Sprintf("resource \"fortios_router_ospf\" \"this\" {\n  router_id = \"192.0.2.1\"\n  area {\n    id = \"0.0.0.1\"\n    %s\n  }\n}", ranges)
+	}
+	const first = `range { prefix = "10.1.0.0/16" }`
+	for _, c := range []struct{ path, before, after, table, byHand string }{
+		{
+			"rule[2]", prefixList("10.1.0.0/16"), prefixList("10.1.0.0/16", "10.2.0.0/16"),
+			"router/prefix-list/p/rule", `{"id":2,"prefix":"10.9.0.0 255.255.0.0","le":32}`,
+		},
+		{
+			"area[0.0.0.1].range[2]", areas(first), areas(first + "\n" + `range { prefix = "10.2.0.0/16" }`),
+			"router/ospf/area/0.0.0.1/range", `{"id":2,"prefix":"10.9.0.0 255.255.0.0","advertise":"disable"}`,
+		},
+	} {
+		t.Run(c.path, func(t *testing.T) {
+			bothWays(t, func(f firewall, _ bool) {
+				w := f.Workdir()
+				w.Converge(c.before)
+				w.Write(c.after).Must("plan", "-out=saved")
+				f.edit("POST", c.table, c.byHand)
+				f.writes()
+				result := w.Run("apply", "saved")
+				f.holds(c.table+"/2", c.byHand)
+				f.wrote()
+				w.Says(result, "Error", "has gained "+c.path+" since the plan")
+				w.Plans("10.9.0.0")
+			})
+		})
+	}
+}
+
+func TestSavedPlanReplacesARowThatLeavesNothingBehind(t *testing.T) {
+	bothWays(t, func(f firewall, _ bool) {
+		w := f.Workdir()
+		w.Converge(prefixList("10.1.0.0/16"))
+		w.Write(prefixList("10.1.0.0/16", "10.2.0.0/16")).Must("plan", "-out=saved")
+		f.edit("POST", "router/prefix-list/p/rule", `{"id":2,"prefix":"10.9.0.0 255.255.0.0"}`)
+		f.edit("POST", "router/prefix-list/p/rule", `{"id":3,"prefix":"10.8.0.0 255.255.0.0","le":32}`)
+		w.Must("apply", "saved")
+		f.holds("router/prefix-list/p", `{"rule":[{"id":1},{"id":2,"prefix":"10.2.0.0 255.255.0.0","action":"permit"}]}`)
+		w.EmptyPlan()
+	})
+}
+
+func TestSavedPlanTakesOverARowWhoseKeyIsWritten(t *testing.T) {
+	bothWays(t, func(f firewall, _ bool) {
+		w := f.Workdir()
+		w.Converge(prefixList("10.1.0.0/16"))
+		w.Write(`resource "fortios_router_prefixlist" "this" {
+  name = "p"
+  rule {
+    id     = 7
+    prefix = "10.2.0.0/16"
+  }
+}`).Must("plan", "-out=saved")
+		f.edit("POST", "router/prefix-list/p/rule", `{"id":7,"prefix":"10.9.0.0 255.255.0.0","le":32}`)
+		w.Must("apply", "saved")
+		f.holds("router/prefix-list/p", `{"rule":[{"id":7,"prefix":"10.2.0.0 255.255.0.0","le":32}]}`)
+		w.EmptyPlan()
+	})
+}
