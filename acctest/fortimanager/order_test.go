@@ -161,10 +161,14 @@ func TestNewRowInheritsNothingFromOneAddedSinceThePlan(t *testing.T) {
 	l := newLab(t, workspaceMode("normal"))
 	w := l.Workdir()
 	w.Converge(config(first))
-	w.Write(config(first+"\n"+`entries { url = "b.example" }`)).Must("plan", "-out=saved")
+	both := config(first + "\n" + `entries { url = "b.example" }`)
+	w.Write(both).Must("plan", "-out=saved")
 	l.do("add", entries, byHand)
 	result := w.Run("apply", "saved")
 	l.equal("entries", l.column(entries, "url"), "a.example by-hand.example")
 	w.Says(result, "Error", "has gained entries[2] since the plan")
+
 	w.Plans("by-hand.example")
+	w.Converge(both)
+	l.holds(entries, `[{"url":"a.example"},{"url":"b.example","status":"enable"}]`)
 }

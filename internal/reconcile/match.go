@@ -22,11 +22,19 @@ type matcher struct {
 	pairs      []int  // by row of want: the row of have, or unmatched
 	taken      []bool // by row of have
 	open       []int  // rows of want that have no key and no pair yet
+
+	// foreign reports whether a row of have is known to be someone else's.
+	foreign func(row value.Object) bool
 }
 
 // match returns, for each row of want, its row of have: by key, then by content, then by position.
 func match(b *catalog.Block, want, have []value.Value) []int {
-	m := &matcher{block: b, want: want, have: have, pairs: make([]int, len(want)), taken: make([]bool, len(have))}
+	return matchAmong(b, want, have, func(value.Object) bool { return false })
+}
+
+// matchAmong is match for a table that may hold foreign rows. Position alone never pairs one of those.
+func matchAmong(b *catalog.Block, want, have []value.Value, foreign func(row value.Object) bool) []int {
+	m := &matcher{block: b, want: want, have: have, pairs: make([]int, len(want)), taken: make([]bool, len(have)), foreign: foreign}
 	byKey := rowsByKey(b, have)
 	for i, row := range want {
 		m.pairs[i] = unmatched
@@ -164,6 +172,9 @@ func (m *matcher) bySimilarity() {
 func (m *matcher) byPosition() {
 	next := 0
 	for i := range m.want {
+		for next < len(m.have) && !m.taken[next] && m.foreign(m.have[next].Fields) {
+			next++
+		}
 		if _, open := slices.BinarySearch(m.open, i); open && next < len(m.have) && !m.taken[next] {
 			m.pair(i, next)
 		}

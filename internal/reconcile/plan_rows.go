@@ -18,7 +18,7 @@ func (p *planner) block(at place, a *catalog.Attr, prior, config value.Value) va
 	if config.HasUnknown() && len(prior.Items) > 0 {
 		return p.uncertainRows(at, a, prior, config)
 	}
-	pairs := match(&a.Block, config.Items, prior.Items)
+	pairs := matchAmong(&a.Block, config.Items, prior.Items, func(row value.Object) bool { return p.addedByHand(at, a, row) })
 	rows := make([]value.Value, len(config.Items))
 	taken := make([]bool, len(prior.Items))
 	changed := p.Respell || a.Order == catalog.ByPosition && !slices.IsSorted(pairs)
@@ -47,6 +47,13 @@ func (p *planner) block(at place, a *catalog.Attr, prior, config value.Value) va
 		return prior
 	}
 	return value.List(rows...)
+}
+
+// addedByHand reports whether the last write, which set the whole sub-table a, set nothing in this row.
+func (p *planner) addedByHand(at place, a *catalog.Attr, row value.Object) bool {
+	prefix := at.row(a, row).prefix
+	return p.Owned[at.prefix+a.Name] && !isPermanent(a, row) &&
+		!slices.ContainsFunc(a.Attrs, func(field *catalog.Attr) bool { return p.Owned[prefix+field.Name] })
 }
 
 func (p *planner) row(at place, a *catalog.Attr, prior, config value.Object) value.Value {

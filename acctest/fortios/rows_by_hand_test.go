@@ -20,14 +20,16 @@ func TestNewRowInheritsNothingFromOneAddedSinceThePlan(t *testing.T) {
 		return fmt.Sprintf("resource \"fortios_router_ospf\" \"this\" {\n  router_id = \"192.0.2.1\"\n  area {\n    id = \"0.0.0.1\"\n    %s\n  }\n}", ranges)
 	}
 	const first = `range { prefix = "10.1.0.0/16" }`
-	for _, c := range []struct{ path, before, after, table, byHand string }{
+	for _, c := range []struct{ path, before, after, table, byHand, planned string }{
 		{
 			"rule[2]", prefixList("10.1.0.0/16"), prefixList("10.1.0.0/16", "10.2.0.0/16"),
 			"router/prefix-list/p/rule", `{"id":2,"prefix":"10.9.0.0 255.255.0.0","le":32}`,
+			`{"prefix":"10.2.0.0 255.255.0.0","le":""}`,
 		},
 		{
 			"area[0.0.0.1].range[2]", areas(first), areas(first + "\n" + `range { prefix = "10.2.0.0/16" }`),
 			"router/ospf/area/0.0.0.1/range", `{"id":2,"prefix":"10.9.0.0 255.255.0.0","advertise":"disable"}`,
+			`{"prefix":"10.2.0.0 255.255.0.0","advertise":"enable"}`,
 		},
 	} {
 		t.Run(c.path, func(t *testing.T) {
@@ -41,7 +43,13 @@ func TestNewRowInheritsNothingFromOneAddedSinceThePlan(t *testing.T) {
 				f.holds(c.table+"/2", c.byHand)
 				f.wrote()
 				w.Says(result, "Error", "has gained "+c.path+" since the plan")
+
 				w.Plans("10.9.0.0")
+				w.Converge(c.after)
+				f.holds(c.table+"/3", c.planned)
+				if row := f.get(c.table + "/2"); !row.IsNull() {
+					f.t.Errorf("the row added by hand is still there: %s", row)
+				}
 			})
 		})
 	}
@@ -75,5 +83,21 @@ func TestSavedPlanTakesOverARowWhoseKeyIsWritten(t *testing.T) {
 		w.Must("apply", "saved")
 		f.holds("router/prefix-list/p", `{"rule":[{"id":7,"prefix":"10.2.0.0 255.255.0.0","le":32}]}`)
 		w.EmptyPlan()
+	})
+}
+
+func TestEditedRowIsNotConfusedWithOneAddedByHand(t *testing.T) {
+	entries := func(url string) string {
+		return fmt.Sprintf("resource \"fortios_webfilter_urlfilter\" \"this\" {\n  fosid = 1\n  name = \"u\"\n  entries { url = %q }\n}", url)
+	}
+	bothWays(t, func(f firewall, _ bool) {
+		const filter = "webfilter/urlfilter/1"
+		w := f.Workdir()
+		w.Converge(entries("a.example"))
+		f.edit("PUT", filter+"/entries/1", `{"action":"block"}`)
+		f.edit("POST", filter+"/entries", `{"id":2,"url":"by-hand.example","action":"allow"}`)
+		f.edit("PUT", filter+"/entries/2?action=move&before=1", "")
+		w.Converge(entries("b.example"))
+		f.holds(filter, `{"entries":[{"id":1,"url":"b.example","action":"block"}]}`)
 	})
 }
