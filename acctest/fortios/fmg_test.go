@@ -76,7 +76,7 @@ func (m manager) tidy() {
 	}
 }
 
-// managerSettings returns the arguments of a provider block for the simulator's FortiManager.
+// block returns a provider block for the simulator's FortiManager.
 func (m manager) block() string { return "provider \"fortios\" {\n" + m.ManagerSettings() + "}\n" }
 
 func (m manager) provider() *server.Server {

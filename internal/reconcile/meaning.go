@@ -173,6 +173,20 @@ func rowsByKey(b *catalog.Block, rows []value.Value) map[string]int {
 	return index
 }
 
+// rowFinder returns a function that gives the row of table that has the key of another, or nil.
+func rowFinder(a *catalog.Attr, table value.Value) func(value.Object) value.Object {
+	byKey := rowsByKey(&a.Block, table.Items)
+	return func(row value.Object) value.Object {
+		if j, ok := byKey[rowKey(&a.Block, row)]; ok {
+			return table.Items[j].Fields
+		}
+		if a.Has(catalog.Object) {
+			return table.First().Fields
+		}
+		return nil
+	}
+}
+
 // isWritten reports whether a configuration says anything about a.
 func isWritten(b *catalog.Block, a *catalog.Attr, config value.Object) bool {
 	v := config[a.Name]

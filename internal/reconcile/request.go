@@ -149,14 +149,10 @@ func NumberRows(b *catalog.Block, prior, planned value.Object) value.Object {
 				top = max(top, *lowest-1)
 			}
 		}
-		byKey := rowsByKey(&a.Block, prior[a.Name].Items)
+		inPrior := rowFinder(a, prior[a.Name])
 		rows := make([]value.Value, len(table.Items))
 		for i, row := range table.Items {
-			var old value.Object
-			if j, ok := byKey[rowKey(&a.Block, row.Fields)]; ok || a.Has(catalog.Object) && !prior[a.Name].IsEmpty() {
-				old = prior[a.Name].Items[j].Fields
-			}
-			fields := NumberRows(&a.Block, old, row.Fields)
+			fields := NumberRows(&a.Block, inPrior(row.Fields), row.Fields)
 			if auto && fields[a.Key.Name].IsUnknown() {
 				top++
 				fields[a.Key.Name] = value.Int(top)

@@ -56,17 +56,3 @@ func newRows(at place, config, prior, planned, now value.Object, visit func(at p
 		})
 	}
 }
-
-// rowFinder returns a function that gives the row of table that has the key of another, or nil.
-func rowFinder(a *catalog.Attr, table value.Value) func(value.Object) value.Object {
-	byKey := rowsByKey(&a.Block, table.Items)
-	return func(row value.Object) value.Object {
-		if j, ok := byKey[rowKey(&a.Block, row)]; ok {
-			return table.Items[j].Fields
-		}
-		if a.Has(catalog.Object) {
-			return table.First().Fields
-		}
-		return nil
-	}
-}
